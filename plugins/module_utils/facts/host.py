@@ -1,6 +1,7 @@
 """All that a section of the facts may use to learn about a host or an image."""
 
 import os
+import stat
 from typing import Dict, List, Optional
 
 from .. import process
@@ -20,6 +21,7 @@ _USUAL_PATH = [
     "/opt/homebrew/bin",
     "/usr/lib/wsl/lib",
 ]
+_CONDA_PLACES = ("/opt", "/usr/local")
 _CONDA_NAMES = ("*conda", "*conda2", "*conda3", "miniforge*", "mambaforge", "micromamba")
 
 
@@ -58,8 +60,22 @@ class Host(Tree):
         return self.first_file(f"{folder}/{name}" for folder in self.program_folders())
 
     def conda_prefixes(self) -> List[str]:
-        """The active conda environment, and the installations in the usual places."""
-        prefixes = [self.environ.get("CONDA_PREFIX")]
-        for parent in unique([self.home, "/opt", "/usr/local"]):
-            prefixes += self.glob(*_CONDA_NAMES, under=parent)
+        """The active conda environment, and the trusted installations in the usual places."""
+        places = unique([self.home, *_CONDA_PLACES])
+        found = [prefix for parent in places for prefix in self.glob(*_CONDA_NAMES, under=parent)]
+        prefixes = [self.environ.get("CONDA_PREFIX"), *filter(self.is_trusted, found)]
         return unique(self.real(prefix) for prefix in prefixes if prefix)
+
+    def is_trusted(self, prefix: str) -> bool:
+        """Whoever can change its programs would get this login's rights, unless they are on PATH anyway."""
+        programs = self.real(f"{prefix}/bin")
+        if not (self.live and programs) or programs in map(self.real, self.program_folders()):
+            return True
+        logins = {os.geteuid(), int(self.environ.get("SUDO_UID") or 0)} - {0}
+        return all(each.st_uid in logins or _is_roots(each) for each in map(os.stat, (prefix, programs)))
+
+
+def _is_roots(status: os.stat_result) -> bool:
+    """Or also of a group that this login is in."""
+    writers = stat.S_IWOTH | (0 if status.st_gid in (0, os.getegid(), *os.getgroups()) else stat.S_IWGRP)
+    return status.st_uid == 0 and not status.st_mode & writers

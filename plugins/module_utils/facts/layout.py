@@ -29,7 +29,8 @@ def places(host: Host) -> List[str]:
     conda = [
         owner(host, nvcc)
         for prefix in host.conda_prefixes()
-        for nvcc in host.glob("bin/nvcc", "envs/*/bin/nvcc", under=prefix)
+        for environment in (prefix, *filter(host.is_trusted, host.glob("envs/*", under=prefix)))
+        for nvcc in host.glob("bin/nvcc", under=environment)
     ]
     return unique([*default_places(host), *host.glob(*_USUAL_HOMES), "/usr", *conda])
 

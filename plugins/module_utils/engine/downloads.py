@@ -29,16 +29,19 @@ def download_failed(message: str) -> Failure:
     return catalogued("download_failed", message)
 
 
-def download(supervisor: Supervisor, url: str, sha256: Optional[str], target: Path) -> None:
+def download(supervisor: Supervisor, url: str, sha256: Optional[str], target: Path) -> str:
+    """Returns the address after any redirect."""
+
     def progress(done: int, total: Optional[int]) -> None:
         supervisor.mark_downloads(UNDER_WAY)
         supervisor.tick()
 
     part = target.with_suffix(".part")
     try:
-        http.download(url, part, sha256, progress, partial(_wait, supervisor))
+        address = http.download(url, part, sha256, progress, partial(_wait, supervisor))
     except http.DownloadError as error:
         files.remove(part)
         raise download_failed(str(error)) from None
     supervisor.checkpoint()
     part.replace(target)
+    return address

@@ -3,42 +3,39 @@
 `pip download` would run the project's set-up, before its patches and with PyPI's torch.
 """
 
-import configparser
-import html
 import re
-from typing import Iterator, List, Mapping, Optional, Tuple
-from urllib.parse import unquote, urljoin, urlsplit
+from typing import Iterator, Optional, Tuple
+from urllib.parse import unquote, urlsplit
 
-from .. import credentials, files, pypi_addresses
+from .. import files
 from ..failure import Failure
+from ..indexes import links_in, pip_settings, sha256_in, with_login_of
 from ..install.distributions import name_in, satisfies
 from ..versions import parse
 from .downloads import download
 from .request import download_environment
 from .supervisor import Supervisor
 
-_SETTINGS = ("/etc/xdg/pip/pip.conf", "/etc/pip.conf")
-_LINK = re.compile(r"""<a\s[^>]*?\bhref\s*=\s*["']([^"']+)""", re.IGNORECASE)
 _SOURCE_PACKAGE = re.compile(r"(.+)-([0-9][^-]*)\.(?:tar\.gz|zip)")
 
 
 def find(supervisor: Supervisor, name: str, version: str) -> Tuple[str, Optional[str]]:
     """Its URL, and its SHA-256 if the index gives one."""
     others, failures = [], []
-    for index in indexes(download_environment(supervisor.tree, supervisor.request)):
+    # A build has a home folder of its own, so no user's settings count.
+    for index in pip_settings("builder", download_environment(supervisor.tree, supervisor.request)).indexes:
         page, file = f"{index.rstrip('/')}/{name}/", supervisor.tree.tmp / "index.html"
         try:
-            download(supervisor, page + "index.html" * page.startswith("file:"), None, file)
+            address = download(supervisor, page + "index.html" * page.startswith("file:"), None, file)
         except Failure as failure:
             if not re.search("HTTP Error 404|No such file", failure.message):
                 failures.append(failure)
             continue
-        for found, url in _source_packages(page, files.read_text(file), name):
+        for found, url in _source_packages(files.read_text(file), address, name):
             if found == version or (
                 _is_final(found) and _is_final(version) and satisfies(found, f"=={version}")
             ):
-                checksum = re.search(r"#sha256=([0-9a-f]{64})", url)
-                return url, checksum.group(1) if checksum else None
+                return with_login_of(page, url), sha256_in(url)
             others.append(found)
     if failures:
         raise failures[0]
@@ -52,33 +49,12 @@ def find(supervisor: Supervisor, name: str, version: str) -> Tuple[str, Optional
     )
 
 
-def indexes(variables: Mapping[str, str]) -> List[str]:
-    """As pip reads them. A build has a home folder of its own, so no user's settings count."""
-    parser = configparser.RawConfigParser(strict=False)
-    parser.read([*_SETTINGS, variables.get("PIP_CONFIG_FILE", "")], "utf-8")
-
-    def setting(name: str) -> str:
-        written = (
-            parser.get(section, spelling, fallback="")
-            for section in ("install", "global")
-            for spelling in (name.replace("_", "-"), name)
-        )
-        return variables.get(f"PIP_{name.upper()}") or next(filter(None, written), "")
-
-    return [setting("index_url") or pypi_addresses.INDEX, *setting("extra_index_url").split()]
-
-
-def _source_packages(page: str, text: str, name: str) -> Iterator[Tuple[str, str]]:
-    """Each version, with its URL. One on the index's own server gets the index's login."""
-    server = urlsplit(credentials.without_login(page))[:2]
-    for link in _LINK.findall(text):
-        url = urlsplit(urljoin(page, html.unescape(link)))
-        found = _SOURCE_PACKAGE.fullmatch(unquote(url.path.rpartition("/")[2]))
+def _source_packages(text: str, address: str, name: str) -> Iterator[Tuple[str, str]]:
+    """Each version, with its URL."""
+    for url, _ in links_in(text, address):
+        found = _SOURCE_PACKAGE.fullmatch(unquote(urlsplit(url).path.rpartition("/")[2]))
         if found and name_in(found.group(1)) == name:
-            yield (
-                found.group(2),
-                (url._replace(netloc=urlsplit(page).netloc) if url[:2] == server else url).geturl(),
-            )
+            yield found.group(2), url
 
 
 def _is_final(version: str) -> bool:

@@ -20,7 +20,7 @@ PYPI = {"kind": "pypi", "url": f"{PROJECTS}fast-ops", "ref": "1.10"}
 @pytest.fixture
 def index(engine, tmp_path, monkeypatch):
     """It wants a login, and only the second of its two indexes has the package."""
-    monkeypatch.setattr("ansible_collections.edgeml.jetson.plugins.module_utils.engine.pypi._SETTINGS", ())
+    monkeypatch.setattr("ansible_collections.edgeml.jetson.plugins.module_utils.indexes._SYSTEM_FILES", ())
 
     class Handler(http.server.SimpleHTTPRequestHandler):
         def do_GET(self):
@@ -65,6 +65,17 @@ def test_one_that_does_not_match_the_indexs_checksum_is_not_used(engine, index):
 
 def test_a_version_that_the_index_lacks_is_answered_with_those_that_it_has(engine, index):
     assert "1.10.0" in engine.run("bad_request", source=PYPI | {"ref": "2.0"})["fix"]
+
+
+def test_a_page_cannot_name_a_file_of_the_builder(engine, index):
+    (index.parent / "second/fast-ops/index.html").write_text(f'<a href="{index.as_uri()}">')
+    assert "no source package" in engine.run("bad_request", source=PYPI)["msg"]
+
+
+def test_a_damaged_pip_conf_is_named(engine, index, tmp_path):
+    (tmp_path / "pip.conf").write_text("index-url = http://me:very-secret@a.example\n")
+    message = engine.run("bad_request", source=PYPI)["msg"]
+    assert ("pip.conf" in message, "very-secret" in message) == (True, False)
 
 
 def test_head_is_the_default_branch(engine):

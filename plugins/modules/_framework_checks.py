@@ -51,7 +51,7 @@ from typing import Any, Callable, Dict
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.failure import exit_with
-from ..module_utils.install import checks, commands, imports, users
+from ..module_utils.install import checks, commands, imports, onnxruntime_gpu, users
 
 
 def check(params: Dict[str, Any], warn: Callable[[str], None]) -> Dict[str, Any]:
@@ -67,6 +67,8 @@ def check(params: Dict[str, Any], warn: Callable[[str], None]) -> Dict[str, Any]
         environment = Path(python).expanduser().parents[1]
         if expectations is not None and not checks.has_failed(found):
             found += imports.check(environment, user, imports.CAUSE in params["ignore"])
+        if expectations is not None and not checks.has_failed(found):
+            found += onnxruntime_gpu.check(environment, user, onnxruntime_gpu.CAUSE in params["ignore"])
         if params["commands"] and not checks.has_failed(found):
             found += commands.run(environment, json.loads(params["commands"]), user)
         if params["home"]:

@@ -13,6 +13,12 @@ CAUSES = {
         "Pin a version that works on this host. If it can only be imported with a display or a device, set "
         "`edgeml_ignore_blockers: [import_failed]`.",
     ),
+    "onnxruntime_on_cpu": Cause(
+        "`onnxruntime-gpu` was installed, but cannot run a model on the GPU.",
+        "Ask for `onnxruntime-gpu` without a version, so that a Jetson gets the wheel for its JetPack. "
+        "Elsewhere, pin a version for this host's CUDA and cuDNN. If the CPU is enough, set "
+        "`edgeml_ignore_blockers: [onnxruntime_on_cpu]`.",
+    ),
     "verify_command_failed": Cause(
         "A command in `edgeml_verify_commands` failed.",
         "Correct the application or the command, and run again. To give the command more time, or files from "

@@ -16,7 +16,7 @@ from typing import Any, Dict, Iterator, List, NamedTuple, Optional, Sequence, Tu
 
 from .. import process
 from ..engine import stack
-from ..install import checking, users
+from ..install import checking, onnxruntime_checking, users
 from ..install.checks import with_modules
 from ..install.output import failure_in
 from ..spelling import is_nothing, items
@@ -68,7 +68,7 @@ def candidates(system: Sequence[str], named: Sequence[str], found: Sequence[str]
 
 class Examiner:
     def __init__(self, script: str, system_python: Optional[str], gpus: Sequence[str]) -> None:
-        self._script = with_modules([checking], script)
+        self._script = with_modules([checking, onnxruntime_checking], script)
         self._host = {"system_python": system_python, "gpus": list(gpus)}
         self._deadline = time.monotonic() + ALL_SECONDS
 

@@ -28,8 +28,8 @@ from . import checking, journal, package_checking, users
 from .schema import Check, Expectations
 
 MOST_OUTPUT = 200_000
+SECONDS = 15 * 60
 
-_SECONDS = 15 * 60
 _MARK = "CHECK "
 _SEPARATELY = "SEPARATELY "
 _CHECKING = "CHECKING"
@@ -70,7 +70,7 @@ def run_checks(
     variables = {"CUDA_CACHE_DISABLE": "1", "LC_ALL": "C.UTF-8", **users.variables(user)}
     stack.raise_limit()  # NumPy's OpenBLAS crashes under 1,024 KB, even in a good wheel.
     with users.acting_as(user):
-        result = process.run(argv, _SECONDS, variables, cwd="/")
+        result = process.run(argv, SECONDS, variables, cwd="/")
         is_closed = not os.access(argv[0], os.X_OK)
     if is_ours and is_closed and os.access(argv[0], os.X_OK):
         fix = "Give that user access to the folders above it, or set edgeml_prefix to /opt/edgeml."
@@ -83,7 +83,7 @@ def run_checks(
         checks.append(_crashed(name, f"The check of {name}" if package else f"The {name}", result))
     for name in (name for name, package in packages.items() if not package["needs_torch"]):
         with users.acting_as(user):
-            alone = process.run([*command("", "name == sys.argv[2]"), name], _SECONDS, variables, cwd="/")
+            alone = process.run([*command("", "name == sys.argv[2]"), name], SECONDS, variables, cwd="/")
         checks += _results(alone)
         if not alone.ok or _unfinished_package(alone):
             checks.append(_crashed(name, f"The check of {name}", alone))
@@ -93,8 +93,8 @@ def run_checks(
         if line.startswith(_SEPARATELY):
             name = line[len(_SEPARATELY) :]
             with users.acting_as(user):
-                separate = process.run([*argv, name], _SECONDS, variables, cwd="/")
-            checks += _separate_results(name, separate)
+                separate = process.run([*argv, name], SECONDS, variables, cwd="/")
+            checks += separate_results(name, separate)
     return checks
 
 
@@ -108,7 +108,7 @@ def _unfinished_package(result: process.Result) -> str:
     return "".join(re.findall(rf"(?m)^{_CHECKING} ?(.*)$", result.output)[-1:])
 
 
-def _separate_results(name: str, result: process.Result) -> List[Check]:
+def separate_results(name: str, result: process.Result) -> List[Check]:
     """Kernels have run by now. If a library's do not fit in memory, the wheel is not at fault."""
     if result.ok:
         return _results(result)

@@ -4,9 +4,12 @@ from typing import Iterable, List, Optional
 
 from ..catalogue.steps import VERIFY, StepFixes
 from ..causes import fix_for
-from . import imports
+from . import imports, onnxruntime_gpu
 from .output import failure_in
 from .schema import Check
+
+# These stay, whatever the output shows, since edgeml_ignore_blockers names them.
+_KEPT = (imports.CAUSE, onnxruntime_gpu.CAUSE)
 
 
 def explained(checks: Iterable[Check], is_ours: bool) -> List[Check]:
@@ -18,9 +21,9 @@ def _explained(check: Check, step: Optional[StepFixes]) -> Check:
     if "output" in check:
         found = failure_in(check.pop("output"), check["message"], step, check["cause"])
         check["message"], check["fix"] = found.message, found.fix
-        if check["cause"] == imports.CAUSE:  # It stays, since edgeml_ignore_blockers names it.
-            general = fix_for(imports.CAUSE)
-            check["fix"] = general if found.cause == imports.CAUSE else f"{found.fix} {general}"
+        if check["cause"] in _KEPT:
+            general = fix_for(check["cause"])
+            check["fix"] = general if found.cause == check["cause"] else f"{found.fix} {general}"
         else:
             check["cause"] = found.cause
     if check["result"] == "failed":

@@ -6,12 +6,11 @@ from typing import Iterable, List
 
 from .. import process
 from . import record, users
-from .checks import MOST_OUTPUT
+from .checks import MOST_OUTPUT, SECONDS
 from .schema import COMPANIONS, Check, Record
 
 CAUSE = "import_failed"
 
-_SECONDS = 15 * 60
 _SCRIPT = """
 import importlib, sys
 for name in sys.argv[1:]:
@@ -28,7 +27,7 @@ def check(environment: Path, user: pwd.struct_passwd, only_warns: bool) -> List[
     def run(modules: Iterable[str]) -> process.Result:
         argv = [str(environment / "bin" / "python"), "-BIc", _SCRIPT, *modules]
         with users.acting_as(user):
-            return process.run(argv, _SECONDS, {"LC_ALL": "C.UTF-8", **users.variables(user)}, cwd="/")
+            return process.run(argv, SECONDS, {"LC_ALL": "C.UTF-8", **users.variables(user)}, cwd="/")
 
     # Together they load torch once. Alone, none can fail because of one before it.
     for module in () if run(found["imports"]).ok else found["imports"]:

@@ -19,14 +19,10 @@ from pathlib import Path
 from typing import Any, Callable, Dict, List, Optional
 
 from checking import Failed, NotChecked, any_runs_on, check_gpu_access
+from onnxruntime_checking import uses_gpu
 
 _OF_THE_SYSTEM = ("cv2", "tensorrt")
 _ASK_SYSTEM = "import sys; print('%d.%d' % sys.version_info[:2], *sys.path, sep='\\n')"
-# An ONNX model that takes the Relu of two numbers.
-_RELU = bytes.fromhex(
-    "08073a330a0c0a0178120179220452656c75120167"
-    "5a0f0a0178120a0a08080112040a020802620f0a0179120a0a08080112040a0208024202100b"
-)
 
 
 def found(**facts: object) -> None:
@@ -162,19 +158,6 @@ def _opencv(cv2: Any, gpus: List[str]) -> str:
     return "uses the GPU"
 
 
-def _onnxruntime(onnxruntime: Any, gpus: List[str]) -> str:
-    provider = "CUDAExecutionProvider"
-    if provider not in onnxruntime.get_available_providers():
-        raise Failed("cpu_only_package", f"It has no {provider}.")
-    check_gpu_access(f"{provider} cannot be tried")
-    session = onnxruntime.InferenceSession(_RELU, providers=[provider])
-    if provider not in session.get_providers():
-        sys.exit(f"{provider} did not start.")  # What it printed before says why.
-    values = importlib.import_module("numpy").array([-1, 2], "float32")
-    _expect(session.run(None, {"x": values})[0].tolist(), [0, 2])
-    return f"{provider} runs a model"
-
-
 def _tensorrt(tensorrt: Any, gpus: List[str]) -> str:
     if importlib.util.find_spec("numpy"):
         tensorrt.nptype(tensorrt.float32)  # Up to JetPack 5, this uses a name that NumPy 1.24 removed.
@@ -188,7 +171,7 @@ QUESTIONS: Dict[str, Callable[[Any, List[str]], str]] = {
     "torchvision": _torchvision,
     "tensorflow": _tensorflow,
     "cv2": _opencv,
-    "onnxruntime": _onnxruntime,
+    "onnxruntime": lambda onnxruntime, gpus: uses_gpu(onnxruntime),
     "tensorrt": _tensorrt,
 }
 

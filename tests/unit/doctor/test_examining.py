@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils.doctor import examining
 from ansible_collections.edgeml.jetson.plugins.module_utils.doctor.examining import Candidate, Examiner
-from ansible_collections.edgeml.jetson.plugins.module_utils.install import checking
+from ansible_collections.edgeml.jetson.plugins.module_utils.install import checking, onnxruntime_checking
 from ansible_collections.edgeml.jetson.plugins.module_utils.install.checks import with_modules
 from ansible_collections.edgeml.jetson.plugins.module_utils.install.users import acting_as
 from support import real_torch
@@ -110,7 +110,7 @@ def test_a_python_that_has_gone_is_not_examined(folder):
 
 
 def test_the_questions_run_on_python_3_6():
-    script = with_modules([checking], SCRIPT)
+    script = with_modules([checking, onnxruntime_checking], SCRIPT)
     argv = [software.python("3.6") / "bin/python", "-Bc", script, '{"system_python": null}', "survey"]
     said = json.loads(subprocess.check_output(argv, text=True).partition("FOUND")[2])
     assert (said["version"], bool(said["pip"])) == ("3.6", True)
@@ -119,7 +119,7 @@ def test_the_questions_run_on_python_3_6():
 def test_the_real_torch_computes_what_is_expected_of_a_gpu():
     """The CPU is in the GPU's place."""
     on_cpu = "ones = torch.ones; torch.ones = lambda *shape, device=None: ones(*shape)\n"
-    script = with_modules([checking], real_torch.CPU_AS_GPU + on_cpu + SCRIPT)
+    script = with_modules([checking, onnxruntime_checking], real_torch.CPU_AS_GPU + on_cpu + SCRIPT)
     output = subprocess.check_output([real_torch.python(), "-Bc", script, '{"gpus": []}', "torch"], text=True)
     assert '"result": "passed"' in output
 

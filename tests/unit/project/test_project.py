@@ -28,7 +28,8 @@ import importlib, pathlib, runpy, sys
 sys.path.append(sys.argv[1])
 for path in pathlib.Path("plugins").glob("module*/**/*.py"):
     importlib.import_module(".".join(path.with_suffix("").parts))
-sys.modules["checking"] = sys.modules["plugins.module_utils.install.checking"]
+for name in ("checking", "onnxruntime_checking"):
+    sys.modules[name] = sys.modules["plugins.module_utils.install." + name]
 for path in pathlib.Path("roles").glob("*/files/*.py"):
     runpy.run_path(str(path))
 """

@@ -15,6 +15,7 @@ from ...module_utils.install.distributions import name_in
 from .model import Application, Entry, parse, refused
 from .text_files import DESKTOP_CUDA
 
+_COMPILED_FOR_THE_FRAMEWORK = ("grpcio", "h5py", "numpy")
 _TENSORRT_PARTS = re.compile(r"tensorrt(-cu\d+)?-(libs|bindings)")
 
 
@@ -157,6 +158,8 @@ def _conflict(entry: Entry, version: str, board: Board) -> Failure:
         other = "install another JetPack"
     elif entry.name.startswith("onnxruntime"):
         other = "remove its version, since the ready-made wheel is the one for this JetPack"
+    elif entry.name in _COMPILED_FOR_THE_FRAMEWORK and not entry.is_listed:
+        other = "move it to edgeml_pip_packages, which decides the version that is compiled"
     else:
         other = "choose another <framework>_version"
     message = f"{variable} asks for {entry}, which conflicts with this host's {entry.name} {version}."

@@ -221,6 +221,13 @@ def test_the_source_of_a_compiled_package_is_met_by_our_build(read, tmp_path, li
     assert "edgeml_packages" in raised.value.fix
 
 
+def test_another_h5py_than_the_compiled_one_is_sent_to_the_variable_that_chooses_it(read):
+    board = ORIN._replace(wheels=[Wheel("h5py", "3.1.0", "key", None)])
+    with pytest.raises(Failure) as raised:
+        choosing.choose(read("h5py<3")[1], board)
+    assert ("3.1.0" in raised.value.message, "edgeml_pip_packages" in raised.value.fix) == (True, True)
+
+
 def test_another_onnxruntime_is_not_blamed_on_the_framework(read):
     board = ORIN._replace(offers=[Wheel("onnxruntime-gpu", "1.24.0", "key", None)])
     with pytest.raises(Failure) as raised:

@@ -2,7 +2,6 @@
 
 import importlib
 import importlib.util
-import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING or "." in __name__:  # Before Python 3.10, a module from a zip has no __package__ yet.
@@ -26,7 +25,7 @@ def uses_gpu(onnxruntime: Any) -> str:
     _load_pips_cuda(onnxruntime)
     session = onnxruntime.InferenceSession(_RELU, providers=[PROVIDER])
     if PROVIDER not in session.get_providers():  # It has gone on with the CPU.
-        sys.exit(f"{PROVIDER} did not start.")  # What it printed before says why.
+        raise SystemExit(f"{PROVIDER} did not start.")  # What it printed before says why.
     values = importlib.import_module("numpy").array([-1, 2], "float32")
     result = session.run(None, {"x": values})[0].tolist()
     if result != [0, 2]:

@@ -67,10 +67,9 @@ def run_checks(
         ]
 
     argv = command(script, 'package["needs_torch"] and not sys.argv[2:]')
-    variables = {"CUDA_CACHE_DISABLE": "1", "LC_ALL": "C.UTF-8", **users.variables(user)}
     stack.raise_limit()  # NumPy's OpenBLAS crashes under 1,024 KB, even in a good wheel.
+    result = run_as(user, argv)
     with users.acting_as(user):
-        result = process.run(argv, SECONDS, variables, cwd="/")
         is_closed = not os.access(argv[0], os.X_OK)
     if is_ours and is_closed and os.access(argv[0], os.X_OK):
         fix = "Give that user access to the folders above it, or set edgeml_prefix to /opt/edgeml."
@@ -82,8 +81,7 @@ def run_checks(
         name = package or ("run" if checks else "import")
         checks.append(_crashed(name, f"The check of {name}" if package else f"The {name}", result))
     for name in (name for name, package in packages.items() if not package["needs_torch"]):
-        with users.acting_as(user):
-            alone = process.run([*command("", "name == sys.argv[2]"), name], SECONDS, variables, cwd="/")
+        alone = run_as(user, [*command("", "name == sys.argv[2]"), name])
         checks += _results(alone)
         if not alone.ok or _unfinished_package(alone):
             checks.append(_crashed(name, f"The check of {name}", alone))
@@ -92,10 +90,15 @@ def run_checks(
     for line in result.output.splitlines():
         if line.startswith(_SEPARATELY):
             name = line[len(_SEPARATELY) :]
-            with users.acting_as(user):
-                separate = process.run([*argv, name], SECONDS, variables, cwd="/")
+            separate = run_as(user, [*argv, name])
             checks += separate_results(name, separate)
     return checks
+
+
+def run_as(user: pwd.struct_passwd, argv: Sequence[str]) -> process.Result:
+    variables = {"CUDA_CACHE_DISABLE": "1", "LC_ALL": "C.UTF-8", **users.variables(user)}
+    with users.acting_as(user):
+        return process.run(argv, SECONDS, variables, cwd="/")
 
 
 def _results(result: process.Result) -> List[Check]:

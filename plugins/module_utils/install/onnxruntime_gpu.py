@@ -4,9 +4,8 @@ import pwd
 from pathlib import Path
 from typing import List
 
-from .. import process
-from . import checking, onnxruntime_checking, record, users
-from .checks import SECONDS, separate_results, with_modules
+from . import checking, onnxruntime_checking, record
+from .checks import run_as, separate_results, with_modules
 from .schema import Check
 
 CAUSE = "onnxruntime_on_cpu"
@@ -29,9 +28,7 @@ def check(environment: Path, user: pwd.struct_passwd, only_warns: bool) -> List[
     if not (found and f"{_NAME}-gpu" in found["packages"]):
         return []
     script = with_modules([checking, onnxruntime_checking], _SCRIPT)
-    variables = {"CUDA_CACHE_DISABLE": "1", "LC_ALL": "C.UTF-8", **users.variables(user)}
-    with users.acting_as(user):
-        result = process.run([str(environment / "bin/python"), "-BIc", script], SECONDS, variables, cwd="/")
+    result = run_as(user, [str(environment / "bin/python"), "-BIc", script])
     checks = separate_results(_CHECK, result)
     for each in (each for each in checks if each["result"] == "failed"):
         if (

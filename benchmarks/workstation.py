@@ -82,7 +82,7 @@ def build_whole(inventory: dict[str, Any], builder: Host, builds: Path) -> Count
                 before, used = used, _cpu_seconds(builder)
                 if step:
                     seconds[step] += used - before
-                    print(f"{builder.name}, {step}: {used - before} s", flush=True)
+                print(f"{builder.name}, {step or 'before the build'}: {used - before} s", flush=True)
                 step = now
             time.sleep(0.25)
     print(run.result().output.rpartition("PLAY RECAP")[0][-1500:])

@@ -50,6 +50,7 @@ def wanted(desk, tmp_path_factory):
         "pytorch_version": "2.9.1",
         "pytorch_source": miniature.archive(folder, "2.9.1"),
         "pytorch_prepare_commands": [["sh", "-ec", HOLD]],
+        "pytorch_build_requirements": [workstations.source_package(desk.box)],
         "pytorch_torchvision": True,
         "pytorch_torchvision_source": str(miniature.vision(folder / "vision")),
         "edgeml_store": str(folder / "store"),
@@ -122,8 +123,17 @@ def test_the_build_saw_the_boards_processor_and_ran_cross_tools(desk):
     assert "sve" not in features
     record = json.loads(desk.sh(f"cat {FOLDER}/roots/*/root.json"))
     replaced = {os.path.basename(path).removeprefix("aarch64-linux-gnu-") for path in record["replacements"]}
-    assert replaced >= {"cc1plus", "as", "ld.bfd", "ccache", "nvcc", "cicc", "ptxas"}
+    assert replaced >= {"cc1plus", "as", "ld.bfd", "ccache", "nvcc", "cicc", "ptxas", "python"}
     assert record["unmatched"] == []
+
+
+def test_the_cross_pip_installed_what_the_boards_would_have(desk):
+    venv = desk.sh(f"echo {FOLDER}/builds/torch-2*/venv")
+    assert "with the board's own Python" not in desk.sh(f"cat {FOLDER}/builds/*/build.log")
+    installed = {name.partition("-")[0] for name in desk.sh(f"ls {venv}/lib/*/site-packages").split()}
+    assert installed & {"probe", "idna", "mpmath"} == {"probe", "idna"}
+    assert "aarch64" in desk.sh(f"grep Tag: {venv}/lib/*/site-packages/numpy-*/WHEEL")
+    assert f"{venv}/bin/python" in desk.sh(f"head -2 {venv}/bin/wheel")
 
 
 def test_the_artifacts_have_the_boards_keys_and_say_where_they_were_built(board, desk, wanted):

@@ -84,6 +84,7 @@ _SETTINGS = {
     "path": _TEXTS,
     "root": _OPTIONAL_TEXT,
     "enter": _TEXTS,
+    "cross_pip": _TEXTS,
     "bazel": {
         "type": "dict",
         "apply_defaults": True,

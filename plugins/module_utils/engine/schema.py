@@ -129,6 +129,7 @@ class Settings(TypedDict, total=False):
     path: List[str]
     root: str
     enter: List[str]
+    cross_pip: List[str]
     bazel: BazelSettings
 
 

@@ -62,10 +62,24 @@ def _install(supervisor: Supervisor, wanted: Sequence[str]) -> None:
     files.write(listing, "\n".join(wanted).encode(), mode=0o600)
     files.write(limits, "\n".join(_limits(supervisor)).encode())
     # A build imports a small part of what it installs, and compiling all of torch takes a board minutes.
-    install = [str(tree.python), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
+    install = ["install", "--disable-pip-version-check", "--no-compile"]
     # Without --upgrade, the setuptools that came with the system's venv module would stay.
     install += ["--upgrade", "--requirement", str(listing)]
-    _run(supervisor, [*install, "--constraint", str(limits)], if_unresolved=install)
+    pip, limited = [str(tree.python), "-m", "pip"], [*install, "--constraint", str(limits)]
+    if not _run_cross_pip(supervisor, limited):
+        _run(supervisor, [*pip, *limited], if_unresolved=[*pip, *install])
+
+
+def _run_cross_pip(supervisor: Supervisor, arguments: List[str]) -> bool:
+    """Whether it succeeded. Only the board's own Python may fail a build."""
+    tree, request = supervisor.tree, supervisor.request
+    if not request.settings.get("cross_pip"):
+        return False
+    argv = request.in_root([*request.settings["cross_pip"], str(tree.python), *arguments])
+    if supervisor.run(argv, download_environment(tree, request)):
+        return True
+    supervisor.log.note("Trying again with the board's own Python, which is emulated")
+    return False
 
 
 def _run(supervisor: Supervisor, argv: List[str], if_unresolved: Optional[List[str]] = None) -> None:

@@ -1,4 +1,4 @@
-"""x86-64 programs that stand in for the board's compiler, assembler, linker, ccache and nvcc.
+"""x86-64 programs that stand in for the board's compiler, assembler, linker, ccache, nvcc and pip.
 
 The compiler's driver stays the board's own, and so do all headers, libraries and default options.
 """
@@ -14,7 +14,7 @@ from ..causes import catalogued
 from ..checksums import fingerprint, sha256_of
 from ..download import DownloadError, download
 from ..failure import Failure
-from . import debs
+from . import cross_python, debs
 from .apt import Apt
 from .copies import Record
 from .entering import Chroot
@@ -43,8 +43,12 @@ def provide(chroot: Chroot, record: Record, toolchain: Toolchain, sources: Sourc
     debians_nvcc = installed.get(_DEBIANS_NVCC) if toolchain.toolkit == "/usr" and not sources.nvcc else None
     versions = [package and package.field("Version") for package in (gcc, debians_nvcc)]
     checksums = [sha256 for _, sha256 in sources.nvcc]
-    wanted = fingerprint(toolchain.cxx, toolchain.toolkit, versions, extras, sources.mirror, checksums)
-    if record.tools == wanted:
+    python = cross_python.version(installed, toolchain)
+    wanted = fingerprint(
+        toolchain.cxx, toolchain.toolkit, versions, python, extras, sources.mirror, checksums
+    )
+    # A running build would lose the libraries of its compiler.
+    if record.tools == wanted or any(tree.is_running() for tree in copy.trees):
         return False
     record.tools = record.tested = None
     copy.save(record)
@@ -55,7 +59,8 @@ def provide(chroot: Chroot, record: Record, toolchain: Toolchain, sources: Sourc
     if gcc and not cross_gcc:
         apt.require_lists("the cross compiler")
     exactly = [*cross_gcc, *([f"{_DEBIANS_NVCC}={versions[1]}"] if _is_offered(apt, debians_nvcc) else [])]
-    names = ["libstdc++6", *extras, *(entry.partition("=")[0] for entry in cross_gcc)]
+    of_python = cross_python.offered_packages(apt, toolchain) if python else []
+    names = ["libstdc++6", *extras, *of_python, *(entry.partition("=")[0] for entry in cross_gcc)]
     archives = [*apt.fetch(names, exactly), *(_download(copy.work, *each) for each in sources.nvcc)]
     for archive in archives:
         _unpack(archive, unpacked)
@@ -66,9 +71,10 @@ def provide(chroot: Chroot, record: Record, toolchain: Toolchain, sources: Sourc
     of_gcc = _of_gcc(copy.root, copy.tools, compiler.group(1)) if compiler and cross_gcc else {}
     of_nvcc = _of_nvcc(copy.root, copy.tools, toolchain.toolkit)
     loader = (copy.tools / _LIBRARIES / _LOADER).resolve().relative_to(copy.tools.resolve())
+    libraries = {f"/{_LIBRARIES}": _LIBRARIES, f"/lib64/{_LOADER}": str(loader)}
     record.replacements = {
-        f"/{_LIBRARIES}": _LIBRARIES,
-        f"/lib64/{_LOADER}": str(loader),
+        **libraries,
+        **(cross_python.replacements(chroot, toolchain, libraries) if of_python else {}),
         **{f"/usr/bin/{name}": f"usr/bin/{name}" for name in extras},
         **of_gcc,
         **of_nvcc,

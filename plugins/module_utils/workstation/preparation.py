@@ -9,7 +9,7 @@ from ..causes import catalogued
 from ..engine.schema import Settings
 from ..failure import Failure
 from ..typed import TypedDict
-from . import apt, cross_tools, entering
+from . import apt, cross_python, cross_tools, entering
 from .copies import Copy, workstation_folder
 from .self_test import self_test
 from .toolchain import Sources, Toolchain
@@ -98,6 +98,7 @@ class Preparation:
                 "python": self._toolchain.python,
                 "root": str(self._copy.root),
                 "enter": chroot.command(record.replacements),
+                "cross_pip": cross_python.pip(self._copy.root, self._toolchain, record.replacements),
             },
         }
 

@@ -96,6 +96,15 @@ def test_an_index_that_has_only_newer_releases_still_serves(engine, index):
     assert installed(engine)["cmake"] == "99"
 
 
+@pytest.mark.parametrize(("script", "is_used"), [('exec "$0" -m pip "$@" ninja', True), ("exit 1", False)])
+def test_a_workstations_cross_pip_comes_first_and_cannot_fail_the_build(engine, index, script, is_used):
+    index("cmake 3.28.4", "ninja 1.11.1")
+    engine.settings["cross_pip"] = ["sh", "-c", script]
+    engine.run(requirements=["cmake"])
+    assert "cmake" in installed(engine)
+    assert ("ninja" in installed(engine)) == is_used
+
+
 def test_a_missing_build_requirement_is_not_told_to_patch_the_source(engine, index):
     index()
     fix = engine.run("unresolvable_packages", requirements=["reqests"])["fix"]

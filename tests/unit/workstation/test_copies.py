@@ -12,10 +12,12 @@ from ansible_collections.edgeml.jetson.plugins.action import _board_root as boar
 from ansible_collections.edgeml.jetson.plugins.module_utils.engine.tree import State, Tree
 from ansible_collections.edgeml.jetson.plugins.module_utils.failure import Failure
 from ansible_collections.edgeml.jetson.plugins.module_utils.files import locked
+from ansible_collections.edgeml.jetson.plugins.module_utils.workstation import cross_tools
 from ansible_collections.edgeml.jetson.plugins.module_utils.workstation.copies import Copy, clean
 from ansible_collections.edgeml.jetson.plugins.module_utils.workstation.layout import tree_ending
 from ansible_collections.edgeml.jetson.plugins.module_utils.workstation.listing import Listing, listing
 from ansible_collections.edgeml.jetson.plugins.module_utils.workstation.preparation import Preparation
+from ansible_collections.edgeml.jetson.plugins.module_utils.workstation.toolchain import Sources
 from ansible_collections.edgeml.jetson.plugins.module_utils.workstation.unpacking import unpack
 
 NAME = "0123abcd"
@@ -114,6 +116,15 @@ def test_a_changed_toolchain_asks_for_a_new_copy_unless_its_build_has_begun(
     send(copy, Listing([], [], {}, {}))
     root = {"name": NAME, "stamp": stamp, "is_in_use": is_in_use, "toolchain": board.toolchain._asdict()}
     assert Preparation(str(copy.builds.parent), root, {}).take("inspect", None)["is_current"] == is_current
+
+
+def test_a_running_build_keeps_its_cross_tools_when_others_are_wanted(board, copy):
+    record = copy.load()
+    record.tools = "earlier"
+    copy.save(record)
+    with locked(add_tree(copy).records):
+        changed = cross_tools.provide(SimpleNamespace(copy=copy), record, board.toolchain, Sources("", []))
+    assert (changed, copy.load().tools) == (False, "earlier")
 
 
 def test_a_new_copy_takes_the_old_trees_away_but_never_a_running_one(copy):

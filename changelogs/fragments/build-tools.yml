@@ -7,5 +7,6 @@ minor_changes:
 bugfixes:
   - A build's virtual environment no longer keeps the old setuptools of the system's venv module.
   - pytorch role - the CUDA files of releases up to 1.10 go through ccache.
+  - pytorch role - with ``USE_TENSORPIPE=0``, releases 1.9 to 2.8 no longer give a wheel that cannot be imported.
   - Builds and checks raise a stack limit of under 8 MB, under which the compiler crashed on a Xavier NX with JetPack 4.6.
   - The time left counts the CUDA files that are still to come as slower than the others. It was about three times too low.

@@ -11,13 +11,6 @@ from testhosts.arm64 import ROOT
 
 # As upstream's source would have them on a Jetson. Debian's allows all four.
 WHOLE = ("USE_CUDNN", "USE_DISTRIBUTED", "USE_KINETO", "USE_PYTORCH_QNNPACK")
-# Without TensorPipe, 2.6.0 still claims to have RPC, and aborts as it is imported.
-WITHOUT_RPC = [
-    "sed",
-    "-i",
-    "s/return hasattr.*_rpc_init.*/return False/",
-    "torch/distributed/rpc/__init__.py",
-]
 USES = """
 import platform, torch
 print(torch.__config__.show())
@@ -37,7 +30,6 @@ def wanted(tmp_path_factory):
         "pytorch_cudnn": True,
         "pytorch_extra_packages": f"{debians['pytorch_extra_packages']} libgloo-cuda-dev",
         "pytorch_extra_env": env | {"USE_TENSORPIPE": 0},
-        "pytorch_prepare_commands": [*debians["pytorch_prepare_commands"], WITHOUT_RPC],
         "edgeml_build_dir": "/dev/shm/build",  # The board has no room to build.
         "edgeml_workstation_dir": "/mnt/work/workstation",
     }

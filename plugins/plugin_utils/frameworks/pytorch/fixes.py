@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....module_utils.engine.schema import Edit
 from ....module_utils.versions import series, within
 from ..model import Span, Target
-from .options import miscompiles_neon
+from .options import build_env, is_on, miscompiles_neon
 
 
 class Fix(NamedTuple):
@@ -29,6 +29,11 @@ def _compiles_for(*architectures: str) -> Callable[[Target], bool]:
 
 def _lacks_device_apply(target: Target) -> bool:
     return within(target.cuda, highest="12.2")
+
+
+def _lacks_only_tensorpipe(target: Target) -> bool:
+    env = {"USE_TENSORPIPE": "1"} | build_env(target)
+    return is_on(env, "USE_DISTRIBUTED") and not (is_on(env, "USE_TENSORPIPE") or target.as_first_released)
 
 
 _DEVICE_APPLY = """
@@ -80,6 +85,16 @@ FIXES = (
         find=r"(supported_arches = \[[^\]]*'8\.6')",
         replace=r"\1, '8.7'",
         done=r"supported_arches = \[[^\]]*'8\.7'",
+    ),
+    Fix(
+        "say that there is no RPC, as importing it without TensorPipe fails",
+        Span("1.9", "2.8"),
+        _lacks_only_tensorpipe,
+        ["torch/distributed/rpc/__init__.py"],
+        find=r'return hasattr\(torch\._C, "_rpc_init"\)',
+        replace="return False  # built without TensorPipe",
+        done=r"# built without TensorPipe",
+        required=False,
     ),
     Fix(
         "stop cpuinfo from calling a CPU without SVE an error",

@@ -96,7 +96,7 @@ def test_the_copy_holds_no_secret_and_no_account(desk):
 
 def test_it_is_built_there_through_a_kill_and_verified_on_the_board(board, desk, wanted):
     before = outside_home(desk)
-    process = start("jetson_torch.yml", wanted)
+    process = start("jetson_torch.yml", wanted, "--skip-tags", "always")  # torchvision needs a second round.
     while not desk.sh(f"ls {FOLDER}/builds/torch-*/waiting || true"):
         assert process.poll() is None, process.stdout.read()
         time.sleep(2)

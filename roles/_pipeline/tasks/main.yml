@@ -3,11 +3,7 @@
 # go on and the report is whole.
 - name: Gather the facts and make the plan
   ansible.builtin.import_tasks: start.yml
-  # A tag that the run selects, if it selects any step. `always` would also run under the user's unrelated tags.
-  tags: &any_step
-    - >-
-      {{ (ansible_run_tags | select('in', ['plan', 'verify', 'prepare', 'build', 'store', 'install', 'report']) | list
-          + ['facts']) | reject('in', ansible_skip_tags) | first | default('any_step') }}
+  tags: ["{{ __pipeline_any_step }}"]
 
 - name: Verify what is installed
   ansible.builtin.include_tasks: verify.yml
@@ -40,7 +36,7 @@
 
 - name: Assign the builders
   ansible.builtin.import_tasks: assign.yml
-  tags: *any_step
+  tags: ["{{ __pipeline_any_step }}"]
 
 - name: Give a board the Python that a workstation will copy
   ansible.builtin.include_tasks: prepare_board.yml
@@ -65,7 +61,7 @@
 - name: Build what had to wait, or failed on its builder
   ansible.builtin.include_tasks: next_round.yml
   when: __pipeline_round.jobs | length > 0
-  tags: *any_step
+  tags: ["{{ __pipeline_any_step }}"]
 
 - name: Install and verify, canaries first
   ansible.builtin.include_tasks: rollout.yml
@@ -75,4 +71,4 @@
 
 - name: Report
   ansible.builtin.import_tasks: report.yml
-  tags: *any_step
+  tags: ["{{ __pipeline_any_step }}"]

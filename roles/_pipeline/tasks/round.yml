@@ -22,4 +22,4 @@
 
 - name: Build what had to wait, or failed on its builder
   ansible.builtin.include_tasks: next_round.yml
-  tags: [always]
+  tags: ["{{ __pipeline_any_step }}"]

@@ -27,6 +27,11 @@ __pipeline_request:
   power_build_mode: "{{ power_build_mode | default(none) }}"
 __pipeline_plan_arguments: "{{ __pipeline_request | combine(_pipeline_framework.request, __pipeline_read.request) }}"
 
+# A tag that the run selects, if it selects any step. `always` would also run under the user's unrelated tags.
+__pipeline_any_step: >-
+  {{ (ansible_run_tags | select('in', ['plan', 'verify', 'prepare', 'build', 'store', 'install', 'report']) | list
+      + ['facts']) | reject('in', ansible_skip_tags) | first | default('any_step') }}
+
 __pipeline_is_pending: "{{ edgeml_outcome.status == 'pending' and edgeml_plan.is_target }}"
 __pipeline_job: "{{ __pipeline_round.jobs[inventory_hostname] }}"
 __pipeline_build_state: >-

@@ -5,6 +5,7 @@ import contextlib
 import os
 import re
 from html.parser import HTMLParser
+from pathlib import Path
 from typing import Dict, List, Mapping, NamedTuple, Optional, Sequence, Tuple
 from urllib.parse import urljoin, urlsplit
 
@@ -17,9 +18,8 @@ _SYSTEM_FILES = ("/etc/xdg/pip/pip.conf", "/etc/pip.conf")
 
 
 class PipSettings(NamedTuple):
-    indexes: List[str]
+    indexes: List[str]  # none under no-index
     find_links: List[str]
-    no_index: bool
 
 
 def pip_settings(machine: str, variables: Mapping[str, str], users_files: Sequence[str] = ()) -> PipSettings:
@@ -41,11 +41,13 @@ def pip_settings(machine: str, variables: Mapping[str, str], users_files: Sequen
     def setting(name: str) -> List[str]:
         return (variables.get(f"PIP_{name.upper()}") or saved.get(name, "")).split()
 
-    return PipSettings(
-        [*(setting("index_url") or [pypi_addresses.INDEX]), *setting("extra_index_url")],
-        setting("find_links"),
-        "".join(setting("no_index")).lower() in ("1", "true", "yes", "on"),
-    )
+    indexes = [*(setting("index_url") or [pypi_addresses.INDEX]), *setting("extra_index_url")]
+    no_index = "".join(setting("no_index")).lower() in ("1", "true", "yes", "on")
+    return PipSettings([] if no_index else indexes, setting("find_links"))
+
+
+def as_url(typed: str) -> str:
+    return typed if "://" in typed else Path(typed).expanduser().absolute().as_uri()
 
 
 def links_in(text: str, address: str) -> List[Tuple[str, bool]]:

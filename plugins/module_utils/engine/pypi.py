@@ -1,15 +1,16 @@
-"""Find a source package on the indexes that pip is told to use.
+"""Find a source package in the places where pip is told to look.
 
 `pip download` would run the project's set-up, before its patches and with PyPI's torch.
 """
 
 import re
-from typing import Iterator, Optional, Tuple
+from pathlib import Path
+from typing import Iterator, List, Optional, Tuple
 from urllib.parse import unquote, urlsplit
 
 from .. import files
 from ..failure import Failure
-from ..indexes import links_in, pip_settings, sha256_in, with_login_of
+from ..indexes import as_url, links_in, pip_settings, sha256_in, with_login_of
 from ..install.distributions import name_in, satisfies
 from ..versions import parse
 from .downloads import download
@@ -23,15 +24,16 @@ def find(supervisor: Supervisor, name: str, version: str) -> Tuple[str, Optional
     """Its URL, and its SHA-256 if the index gives one."""
     others, failures = [], []
     # A build has a home folder of its own, so no user's settings count.
-    for index in pip_settings("builder", download_environment(supervisor.tree, supervisor.request)).indexes:
-        page, file = f"{index.rstrip('/')}/{name}/", supervisor.tree.tmp / "index.html"
+    settings = pip_settings("builder", download_environment(supervisor.tree, supervisor.request))
+    pages = [*settings.find_links, *(f"{index.rstrip('/')}/{name}/" for index in settings.indexes)]
+    for page in map(as_url, pages):
         try:
-            address = download(supervisor, page + "index.html" * page.startswith("file:"), None, file)
+            urls = _links_on(supervisor, page)
         except Failure as failure:
             if not re.search("HTTP Error 404|No such file", failure.message):
                 failures.append(failure)
             continue
-        for found, url in _source_packages(files.read_text(file), address, name):
+        for found, url in _source_packages(urls, name):
             if found == version or (
                 _is_final(found) and _is_final(version) and satisfies(found, f"=={version}")
             ):
@@ -39,6 +41,13 @@ def find(supervisor: Supervisor, name: str, version: str) -> Tuple[str, Optional
             others.append(found)
     if failures:
         raise failures[0]
+    if not settings.indexes:
+        message = (
+            f"pip is set to use no index, and its find-links have no source package of {name} {version}."
+        )
+        raise Failure(
+            "bad_request", message, "Put it there, or give its archive as the source in edgeml_packages."
+        )
     alike = [each for each in others if parse(each)[:2] == parse(version)[:2]] or others
     raise Failure(
         "bad_request",
@@ -49,9 +58,19 @@ def find(supervisor: Supervisor, name: str, version: str) -> Tuple[str, Optional
     )
 
 
-def _source_packages(text: str, address: str, name: str) -> Iterator[Tuple[str, str]]:
+def _links_on(supervisor: Supervisor, page: str) -> List[str]:
+    folder, file = Path(unquote(urlsplit(page).path)), supervisor.tree.tmp / "index.html"
+    if page.startswith("file:") and folder.is_dir():
+        if not (folder / file.name).exists():
+            return [path.as_uri() for path in sorted(folder.iterdir())]
+        page = (folder / file.name).as_uri()
+    address = download(supervisor, page, None, file)
+    return [url for url, _ in links_in(files.read_text(file), address)]
+
+
+def _source_packages(urls: List[str], name: str) -> Iterator[Tuple[str, str]]:
     """Each version, with its URL."""
-    for url, _ in links_in(text, address):
+    for url in urls:
         found = _SOURCE_PACKAGE.fullmatch(unquote(urlsplit(url).path.rpartition("/")[2]))
         if found and name_in(found.group(1)) == name:
             yield found.group(2), url

@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 from ...module_utils.credentials import public_url, with_netrc_login
 from ...module_utils.download import DownloadError, download
 from ...module_utils.failure import Failure
-from ...module_utils.indexes import links_in, pip_settings, sha256_in, with_login_of
+from ...module_utils.indexes import as_url, links_in, pip_settings, sha256_in, with_login_of
 from ..locks import locked
 from ..this_run import note_on
 from ..toolchain.wheel_names import WheelName, parse_name
@@ -28,10 +28,6 @@ class Link(NamedTuple):
     is_yanked: bool = False
 
 
-def as_url(typed: str) -> str:
-    return typed if "://" in typed else Path(typed).expanduser().absolute().as_uri()
-
-
 def wheels_of(index: str, project: str) -> list[Link]:
     """Empty if the index does not know the project. devpi has these pages under +simple."""
     base, mark, query = index.partition("?")
@@ -45,7 +41,7 @@ def wheels_of(index: str, project: str) -> list[Link]:
 def pips_wheels(project: str) -> Iterator[Link]:
     """From each place that pip would look in, by the variables and then by pip.conf. One may be down."""
     settings = pip_settings("control node", os.environ, [*map(os.path.expanduser, _USERS_FILES)])
-    indexes, errors = [] if settings.no_index else settings.indexes, []
+    indexes, errors = settings.indexes, []
     for place in (*settings.find_links, *indexes):
         try:
             yield from wheels_of(as_url(place), project) if place in indexes else links_on(as_url(place))

@@ -72,6 +72,16 @@ def test_a_page_cannot_name_a_file_of_the_builder(engine, index):
     assert "no source package" in engine.run("bad_request", source=PYPI)["msg"]
 
 
+def test_without_an_index_only_the_find_links_are_used(engine, index, tmp_path):
+    folder = tmp_path / "wheelhouse"
+    folder.mkdir()
+    engine.network["environment"] |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": f"{tmp_path}/gone {folder}"}
+    assert "find-links" in engine.run("bad_request", source=PYPI)["msg"]
+    shutil.move(index, folder)
+    engine.run(source=PYPI)
+    assert (engine.tree.source / "word").read_text() == "one\n"
+
+
 def test_a_damaged_pip_conf_is_named(engine, index, tmp_path):
     (tmp_path / "pip.conf").write_text("index-url = http://me:very-secret@a.example\n")
     message = engine.run("bad_request", source=PYPI)["msg"]

@@ -85,7 +85,7 @@ def build_whole(inventory: dict[str, Any], builder: Host, builds: Path) -> Count
                 print(f"{builder.name}, {step or 'before the build'}: {used - before} s", flush=True)
                 step = now
             time.sleep(0.25)
-    print(run.result().output.rpartition("PLAY RECAP")[0][-1500:])
+    print(*(line for line in run.result().output.splitlines() if "checks passed" in line), sep="\n")
     return seconds
 
 

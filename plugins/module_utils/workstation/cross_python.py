@@ -37,12 +37,12 @@ def version(installed: Mapping[str, debs.Package], toolchain: Toolchain) -> str:
 
 
 def offered_packages(apt: Apt, toolchain: Toolchain) -> List[str]:
-    """None for a Python from a PPA."""
+    """Empty for a Python from a PPA."""
     return _packages(toolchain) if apt.versions(_packages(toolchain)[0]) else []
 
 
 def replacements(chroot: Chroot, toolchain: Toolchain, libraries: Mapping[str, str]) -> Dict[str, str]:
-    """None unless both Pythons say the same of all that pip chooses wheels by."""
+    """Empty unless both Pythons say the same of all that pip chooses wheels by."""
     name = f"python{toolchain.python_series}"
     found = {_PROGRAM: f"usr/bin/{name}", _MODULES: f"usr/lib/{name}/lib-dynload"}
     own = chroot.run([toolchain.python, "-c", _DESCRIBE], 600, {})

@@ -6,8 +6,8 @@ import os
 import re
 from html.parser import HTMLParser
 from pathlib import Path
-from typing import Dict, List, Mapping, NamedTuple, Optional, Sequence, Tuple
-from urllib.parse import urljoin, urlsplit
+from typing import Callable, Dict, List, Mapping, NamedTuple, Optional, Sequence, Tuple
+from urllib.parse import unquote, urljoin, urlsplit
 
 from . import pypi_addresses
 from .credentials import login_of, with_login, without_login
@@ -15,6 +15,9 @@ from .failure import Failure
 
 # A later one wins, as for pip.
 _SYSTEM_FILES = ("/etc/xdg/pip/pip.conf", "/etc/pip.conf")
+
+# Each URL, and whether it is yanked.
+Links = List[Tuple[str, bool]]
 
 
 class PipSettings(NamedTuple):
@@ -50,8 +53,20 @@ def as_url(typed: str) -> str:
     return typed if "://" in typed else Path(typed).expanduser().absolute().as_uri()
 
 
-def links_in(text: str, address: str) -> List[Tuple[str, bool]]:
-    """Each URL, and whether it is yanked. `address` is the page's own, after any redirect."""
+def links_at(page: str, read: Callable[[str], Links], pattern: str = "*") -> Links:
+    """A folder stands for its index.html, or else for its files that match. `read` gets a page's links."""
+    if not page.startswith("file:"):
+        return read(page)
+    path = Path(unquote(urlsplit(page).path))
+    if not path.is_dir():
+        return read(page) if path.exists() else []
+    if (path / "index.html").exists():
+        return read((path / "index.html").as_uri())
+    return [(file.as_uri(), False) for file in sorted(path.glob(pattern))]
+
+
+def links_in(text: str, address: str) -> Links:
+    """`address` is the page's own, after any redirect."""
     parser, found = _Anchors(), []
     parser.feed(text)
     for anchor in parser.anchors:

@@ -4,13 +4,13 @@
 """
 
 import re
-from pathlib import Path
-from typing import Iterator, List, Optional, Tuple
+from functools import partial
+from typing import Iterator, Optional, Tuple
 from urllib.parse import unquote, urlsplit
 
 from .. import files
 from ..failure import Failure
-from ..indexes import as_url, links_in, pip_settings, sha256_in, with_login_of
+from ..indexes import Links, as_url, links_at, links_in, pip_settings, sha256_in, with_login_of
 from ..install.distributions import name_in, satisfies
 from ..versions import parse
 from .downloads import download
@@ -28,12 +28,12 @@ def find(supervisor: Supervisor, name: str, version: str) -> Tuple[str, Optional
     pages = [*settings.find_links, *(f"{index.rstrip('/')}/{name}/" for index in settings.indexes)]
     for page in map(as_url, pages):
         try:
-            urls = _links_on(supervisor, page)
+            links = links_at(page, partial(_read, supervisor))
         except Failure as failure:
             if not re.search("HTTP Error 404|No such file", failure.message):
                 failures.append(failure)
             continue
-        for found, url in _source_packages(urls, name):
+        for found, url in _source_packages(links, name):
             if found == version or (
                 _is_final(found) and _is_final(version) and satisfies(found, f"=={version}")
             ):
@@ -58,19 +58,15 @@ def find(supervisor: Supervisor, name: str, version: str) -> Tuple[str, Optional
     )
 
 
-def _links_on(supervisor: Supervisor, page: str) -> List[str]:
-    folder, file = Path(unquote(urlsplit(page).path)), supervisor.tree.tmp / "index.html"
-    if page.startswith("file:") and folder.is_dir():
-        if not (folder / file.name).exists():
-            return [path.as_uri() for path in sorted(folder.iterdir())]
-        page = (folder / file.name).as_uri()
+def _read(supervisor: Supervisor, page: str) -> Links:
+    file = supervisor.tree.tmp / "index.html"
     address = download(supervisor, page, None, file)
-    return [url for url, _ in links_in(files.read_text(file), address)]
+    return links_in(files.read_text(file), address)
 
 
-def _source_packages(urls: List[str], name: str) -> Iterator[Tuple[str, str]]:
+def _source_packages(links: Links, name: str) -> Iterator[Tuple[str, str]]:
     """Each version, with its URL."""
-    for url in urls:
+    for url, _ in links:
         found = _SOURCE_PACKAGE.fullmatch(unquote(urlsplit(url).path.rpartition("/")[2]))
         if found and name_in(found.group(1)) == name:
             yield found.group(2), url

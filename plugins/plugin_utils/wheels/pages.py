@@ -2,17 +2,16 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
-from urllib.request import url2pathname
+from urllib.parse import unquote
 
 from ...module_utils.credentials import public_url, with_netrc_login
 from ...module_utils.download import DownloadError, download
 from ...module_utils.failure import Failure
-from ...module_utils.indexes import as_url, links_in, pip_settings, sha256_in, with_login_of
+from ...module_utils.indexes import Links, as_url, links_at, links_in, pip_settings, sha256_in, with_login_of
 from ..locks import locked
 from ..this_run import note_on
 from ..toolchain.wheel_names import WheelName, parse_name
@@ -41,10 +40,11 @@ def wheels_of(index: str, project: str) -> list[Link]:
 def pips_wheels(project: str) -> Iterator[Link]:
     """From each place that pip would look in, by the variables and then by pip.conf. One may be down."""
     settings = pip_settings("control node", os.environ, [*map(os.path.expanduser, _USERS_FILES)])
-    indexes, errors = settings.indexes, []
-    for place in (*settings.find_links, *indexes):
+    errors = []
+    for place in (*settings.find_links, *settings.indexes):
+        url = as_url(place)
         try:
-            yield from wheels_of(as_url(place), project) if place in indexes else links_on(as_url(place))
+            yield from wheels_of(url, project) if place in settings.indexes else links_on(url)
         except DownloadError as error:
             errors.append(error)
     if errors:
@@ -52,13 +52,11 @@ def pips_wheels(project: str) -> Iterator[Link]:
 
 
 def links_on(page: str) -> list[Link]:
+    return _links(links_at(page, _read_once, "*.whl"))
+
+
+def _read_once(page: str) -> Links:
     """A run asks for a page once, however many hosts need it."""
-    if page.startswith("file:") and (folder := Path(url2pathname(urlsplit(page).path))).is_dir():
-        if not (folder / "index.html").exists():
-            return _links([(path.as_uri(), False) for path in sorted(folder.glob("*.whl"))])
-        page = (folder / "index.html").as_uri()
-    elif page.startswith("file:") and not folder.exists():
-        return []
     note = note_on("page", page)
     with locked(note.with_suffix(".lock")):
         if not note.exists():
@@ -66,10 +64,10 @@ def links_on(page: str) -> list[Link]:
         found = json.loads(note.read_text())
     if isinstance(found, dict):
         raise DownloadError(page, **found)
-    return _links([(with_netrc_login(with_login_of(page, url)), is_yanked) for url, is_yanked in found])
+    return [(with_netrc_login(with_login_of(page, url)), is_yanked) for url, is_yanked in found]
 
 
-def _read(page: str, file: Path) -> list[tuple[str, bool]] | dict[str, object]:
+def _read(page: str, file: Path) -> Links | dict[str, object]:
     """Its links and whether each is yanked, or why it cannot be read."""
 
     def limit(done: int, total: int | None) -> None:
@@ -83,7 +81,7 @@ def _read(page: str, file: Path) -> list[tuple[str, bool]] | dict[str, object]:
     return links_in(file.read_text("utf-8", "replace"), address)
 
 
-def _links(found: Sequence[tuple[str, bool]]) -> list[Link]:
+def _links(found: Links) -> list[Link]:
     links = []
     for url, is_yanked in found:
         address = url.partition("#")[0]

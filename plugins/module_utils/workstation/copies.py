@@ -74,6 +74,9 @@ class Copy:
     def trees(self) -> List[Tree]:
         return [tree for tree in trees(self.builds) if tree.name.endswith(tree_ending(self.name))]
 
+    def is_building(self) -> bool:
+        return any(tree.is_running() for tree in self.trees)
+
     def remove_trees(self) -> None:
         """Their objects were compiled against files that are about to change under the same names."""
         for tree in self.trees:
@@ -98,7 +101,7 @@ def clean(folder: Path, name: Optional[str], everything: bool, check_mode: bool)
     """The idle trees, and the copies that no tree is left in. `everything` takes the caches too."""
     result = stop.clean(folder / BUILDS, name, everything, check_mode)
     found = [Copy(folder, path.parent.name) for path in sorted(folder.glob(f"{_ROOTS}/*/root.json"))]
-    idle = [] if name else [copy for copy in found if not any(tree.is_running() for tree in copy.trees)]
+    idle = [] if name else [copy for copy in found if not copy.is_building()]
     for copy in [] if check_mode else idle:
         with copy.changing():
             copy.save(Record())

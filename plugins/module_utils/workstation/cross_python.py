@@ -1,4 +1,4 @@
-"""An x86-64 Python of the board's version, which runs a build's pip six times as fast as the emulated one.
+"""An x86-64 Python of the board's version, which runs a build's pip without emulation.
 
 It takes the name of the board's Python, so the scripts that pip writes, and the source packages that it
 builds, run the board's own.
@@ -33,7 +33,7 @@ print(sysconfig.get_platform(), sysconfig.get_config_var("EXT_SUFFIX"), sysconfi
 def version(installed: Mapping[str, debs.Package], toolchain: Toolchain) -> str:
     """Of the board's package. Empty for a Python that apt did not install."""
     package = installed.get(_packages(toolchain)[0])
-    return package.field("Version") if package and toolchain.python.startswith("/usr/bin/") else ""
+    return package.field("Version") if package and toolchain.has_packaged_python else ""
 
 
 def offered_packages(apt: Apt, toolchain: Toolchain) -> List[str]:

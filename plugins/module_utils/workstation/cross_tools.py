@@ -48,7 +48,7 @@ def provide(chroot: Chroot, record: Record, toolchain: Toolchain, sources: Sourc
         toolchain.cxx, toolchain.toolkit, versions, python, extras, sources.mirror, checksums
     )
     # A running build would lose the libraries of its compiler.
-    if record.tools == wanted or any(tree.is_running() for tree in copy.trees):
+    if record.tools == wanted or copy.is_building():
         return False
     record.tools = record.tested = None
     copy.save(record)

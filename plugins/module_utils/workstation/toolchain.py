@@ -29,10 +29,14 @@ class Toolchain(NamedTuple):
     home: str  # of the board's login user
 
     @property
+    def has_packaged_python(self) -> bool:
+        return self.python.startswith("/usr/bin/")
+
+    @property
     def wanted_packages(self) -> List[Package]:
         """Whether or not the board has them."""
-        is_packaged = self.python.startswith("/usr/bin/")
-        of_python = [f"python{self.python_series}-{part}" for part in ("dev", "venv") if is_packaged]
+        parts = ("dev", "venv") if self.has_packaged_python else ()
+        of_python = [f"python{self.python_series}-{part}" for part in parts]
         return parse([*self.packages, *of_python])
 
     def is_private(self, path: str) -> bool:
